@@ -12,8 +12,12 @@ def carry_out(options: Namespace) -> None:
         if options.command == "inspect":
             site = site_from(options, progress)
             said = inspect(join_geology(site.log, site.geologies, progress), options.json)
-        else:
-            from tbmgui.cli import modelling
+        elif options.command in ("fit", "run"):
+            from tbmgui.cli import fitting
 
-            said = getattr(modelling, options.command)(options, progress)
+            said = getattr(fitting, options.command)(options, progress)
+        else:
+            from tbmgui.cli import applying
+
+            said = getattr(applying, options.command)(options, progress)
     print(said)

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from tbmgui.basics.language import _
 from tbmgui.basics.progress import Progress, part, silent
-from tbmgui.basics.records import Array, Notice, Record
+from tbmgui.basics.records import Array, Notice
 from tbmgui.ensemble.hensm import (
     HENSM,
     PUBLISHED,
@@ -19,6 +19,7 @@ from tbmgui.ensemble.hensm import (
     fit_hensm,
     untrained_members,
 )
+from tbmgui.ensemble.summary import EnsembleSummary, MemberSummary
 from tbmgui.evaluation.baselines import OPAQUE
 from tbmgui.evaluation.sample import Entrant, Predict, Refit, Sample
 from tbmgui.evaluation.splits import checked_rows
@@ -27,17 +28,6 @@ from tbmgui.evaluation.stored import ArrayModel, Fitted
 # No member is easier to check than the ensemble, which is steadier, so among equals it is taken.
 _COMPLEXITY = OPAQUE - 1
 _SHOWN_SETTINGS = ("sigma", "epsilon", "neurons", "degree", "ridge", "trees", "leaf")
-
-
-class MemberSummary(Record):
-    name: str
-    settings: dict[str, int | float]
-    share: float | None  # None where a network combines the members
-
-
-class EnsembleSummary(Record):
-    members: tuple[MemberSummary, ...]
-    notices: tuple[Notice, ...]
 
 
 @dataclass(frozen=True)

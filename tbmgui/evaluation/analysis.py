@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from tbmgui.basics.records import Array
 from tbmgui.evaluation.scores import Scores
@@ -69,7 +69,7 @@ class Uncertainty:
             return cls(np.nan, np.nan, np.nan, np.nan)
         deviation = abs(error).std(ddof=1)
         standard_error = deviation / np.sqrt(len(error))
-        margin = stdtrit(len(error) - 1, 0.975) * standard_error
+        margin = scipy.special.stdtrit(len(error) - 1, 0.975) * standard_error
         return cls(abs(error).mean(), deviation, standard_error, margin)
 
 

@@ -4,7 +4,7 @@ import math
 from typing import Self
 
 import numpy as np
-from scipy.optimize import nnls
+import scipy
 
 from tbmgui.basics.records import Array, Record
 
@@ -52,6 +52,6 @@ def _growth(size: Array, error: Array) -> tuple[float, float]:
     size, error = (np.minimum(v, np.quantile(v, 0.98) or np.inf) for v in (size, error))
     usual_size, usual_error = size.mean() or 1, error.mean()
     design = np.column_stack([np.ones(len(size)), size / usual_size])
-    fixed, relative = nnls(design, error / usual_error)[0]
+    fixed, relative = scipy.optimize.nnls(design, error / usual_error)[0]
     # A prediction of zero is not thereby exact.
     return max(fixed, 0.05) * usual_error, relative * usual_error / usual_size

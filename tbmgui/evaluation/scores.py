@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
+import scipy
 
 from tbmgui.basics.records import Array
 
@@ -86,7 +86,7 @@ class Difference:
     @property
     def p(self) -> float | None:
         """One-tailed: the chance of so large an excess between models that are equally good."""
-        return None if self.t is None else float(stdtr(self.freedom, -self.t))
+        return None if self.t is None else float(scipy.special.stdtr(self.freedom, -self.t))
 
     @property
     def is_significant(self) -> bool:

@@ -1,18 +1,22 @@
 """Regression trees, grown one at a time so that the work can be followed and cancelled."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
 
 import numpy as np
-from sklearn import config_context
-from sklearn.tree import DecisionTreeRegressor
 
 from tbmgui.basics.progress import Progress, silent
 from tbmgui.basics.records import Array
 from tbmgui.evaluation.sample import Sample
 from tbmgui.evaluation.splits import checked_rows, folds
 from tbmgui.evaluation.stored import ArrayModel, Scaling, Step, step
+
+if TYPE_CHECKING:
+    from sklearn.tree import DecisionTreeRegressor
 
 # Each tree draws its own rows, so a long log is still used widely while a tree's cost is bounded.
 TREE_ROWS = 5000
@@ -23,6 +27,10 @@ def grow_tree(
     x: Array, y: Array, rng: np.random.Generator, **shape: float | str
 ) -> DecisionTreeRegressor:
     """`x` is finite and single precision. On few rows the checks would cost more than the tree."""
+    # It takes a second to load, and a study opens and predicts without it.
+    from sklearn import config_context
+    from sklearn.tree import DecisionTreeRegressor
+
     tree = DecisionTreeRegressor(random_state=np.random.RandomState(rng.bit_generator), **shape)
     with config_context(skip_parameter_validation=True):
         return tree.fit(x, y, check_input=False)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from tbmgui.basics.language import N_, _
 from tbmgui.ensemble.published import probability_bound
-from tbmgui.ensemble.training import EnsembleSummary
+from tbmgui.ensemble.summary import EnsembleSummary
 from tbmgui.evaluation.comparison import Comparison
 from tbmgui.evaluation.sample import Sample
 from tbmgui.evaluation.stored import ArrayModel

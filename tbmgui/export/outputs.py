@@ -1,9 +1,12 @@
 """The files that a study is exported as."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,9 +14,6 @@ from tbmgui.basics.files import replacing, unwritable
 from tbmgui.basics.language import _
 from tbmgui.basics.problems import Refusal
 from tbmgui.basics.progress import Progress, part, silent
-from tbmgui.export.document import Document
-from tbmgui.export.pdf import write_pdf
-from tbmgui.export.report import report_of
 from tbmgui.export.results import prediction_frame, summary
 from tbmgui.export.sources import as_c, as_latex, as_matlab, as_python
 from tbmgui.export.statement import current_runs, statement_of, written_out
@@ -22,6 +22,9 @@ from tbmgui.expressions.formula import Formula
 from tbmgui.study.contents import Contents
 from tbmgui.study.runs import Run
 from tbmgui.study.storage import write_study
+
+if TYPE_CHECKING:
+    from tbmgui.export.document import Document
 
 FILE_NAMES = {
     "pdf": "report.pdf",
@@ -71,9 +74,14 @@ def write_exports(
     progress: Progress = silent,
     report: Document | None = None,
 ) -> list[Path]:
-    """`report` is that of these contents, if it is at hand."""
+    """`report` is that of these contents, if it is at hand.
+
+    A format's libraries are loaded only if it is asked for.
+    """
     outputs = planned(contents, folder, formats)
     if report is None and any(output.run is None for output in outputs):
+        from tbmgui.export.report import report_of
+
         report = report_of(contents, part(progress, 0, 0.2))
     for done, output in enumerate(outputs):
         share = part(part(progress, 0.2, 1), done / len(outputs), (done + 1) / len(outputs))
@@ -90,9 +98,11 @@ def write_exports(
             else:
                 _write_text(_SOURCES[output.format](statement), output.path)
         elif report and output.format == "pdf":
+            from tbmgui.export.pdf import write_pdf
+
             write_pdf(report, output.path, share)
         elif report:
-            from tbmgui.export.word import write_word  # `fit` does without its library
+            from tbmgui.export.word import write_word
 
             write_word(report, output.path, share)
     return [output.path for output in outputs]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from tbmgui.basics.records import Array
 from tbmgui.evaluation.bands import CONFIDENCE
@@ -41,7 +41,7 @@ def duration(
     errors = np.log(overruns)
     # The mean overrun is itself only known from the stops replayed.
     spread = np.sqrt(_variance_of_mean(errors, reaches) + _variance_of_mean(errors, len(errors)))
-    factor = np.exp(stats.t.ppf(0.5 + CONFIDENCE / 2, len(errors) - 1) * spread)
+    factor = np.exp(scipy.special.stdtrit(len(errors) - 1, 0.5 + CONFIDENCE / 2) * spread)
     # A geologist who is wrong is wrong throughout, so the ground's ends add up over the reaches.
     return Duration(
         likely,

@@ -1,8 +1,8 @@
 """What-if questions about one operating point."""
 
 import numpy as np
+import scipy
 from contourpy import contour_generator
-from scipy.optimize import brentq
 
 from tbmgui.basics.progress import Progress, silent
 from tbmgui.basics.records import Array
@@ -41,7 +41,10 @@ def staying_under(
         if at in (0, _POINTS):
             return high if at else low
         ends = grid[at - 1], grid[at]
-        return float(brentq(lambda v: excess(np.array([v]))[0], *ends, xtol=1e-12 * (high - low)))
+        tolerance = 1e-12 * (high - low)
+        return float(
+            scipy.optimize.brentq(lambda v: excess(np.array([v]))[0], *ends, xtol=tolerance)
+        )
 
     grid = np.linspace(low, high, _POINTS)
     changes = np.flatnonzero(np.diff(np.r_[False, excess(grid) <= 0, False]))

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from itertools import count
 
 import numpy as np
+import scipy
 import sympy
-from scipy.optimize import least_squares
 
 from tbmgui.basics.language import _
 from tbmgui.basics.problems import Refusal
@@ -98,7 +98,9 @@ def fit_constants(
         def weighted(shares: Array, unit: Array | float = unit) -> Array:
             return np.nan_to_num(misses(shares) * unit, nan=1e30).clip(-1e30, 1e30)
 
-        shares = least_squares(weighted, shares, x_scale="jac", gtol=1e-13, max_nfev=60).x
+        shares = scipy.optimize.least_squares(
+            weighted, shares, x_scale="jac", gtol=1e-13, max_nfev=60
+        ).x
     return dict(zip(start, (shares * scale).tolist(), strict=True))
 
 

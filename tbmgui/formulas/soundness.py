@@ -157,3 +157,17 @@ def _function(name: str, low: Array, high: Array) -> Interval:
     elif name == "abs":
         least = np.where(low * high <= 0, 0, least)
     return least, np.where(np.isfinite(least), most, np.nan)
+
+
+def formula_notices(formula: Formula, sample: Sample) -> list[Notice]:
+    """What to know of any one formula of a front."""
+    fixed = tuple(
+        variable.column
+        for variable, column in zip(sample.inputs, sample.x.T, strict=True)
+        if variable.symbol in formula.symbols and column.min() == column.max()
+    )
+    message = _(
+        "The power of {columns} comes from dimensions alone. It does not vary in these rows, "
+        "so they are no evidence for it."
+    ).format(columns=", ".join(fixed))
+    return [Notice(kind="constant", columns=fixed, message=message)] if fixed else []

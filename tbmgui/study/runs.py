@@ -7,7 +7,7 @@ import numpy as np
 from tbmgui.basics.language import _
 from tbmgui.basics.records import Array, Notice, Record
 from tbmgui.dimensions.groups import out_of_reach
-from tbmgui.ensemble.training import EnsembleSummary
+from tbmgui.ensemble.summary import EnsembleSummary
 from tbmgui.evaluation.bands import PredictionBand
 from tbmgui.evaluation.comparison import Comparison
 from tbmgui.evaluation.other_splits import OtherSplits, Tested
@@ -18,8 +18,7 @@ from tbmgui.expressions.formula import Formula
 from tbmgui.expressions.homogeneity import is_homogeneous
 from tbmgui.formulas.front import Front
 from tbmgui.formulas.genetic_settings import GeneticSearch
-from tbmgui.formulas.search.choice import formula_notices
-from tbmgui.formulas.soundness import Domain
+from tbmgui.formulas.soundness import Domain, formula_notices
 from tbmgui.study.history import History, Round, Typing
 from tbmgui.study.recipe import Recipe
 

@@ -8,11 +8,11 @@ from tbmgui.basics.records import Notice
 from tbmgui.dimensions.groups import group_of, out_of_reach, propose_basic
 from tbmgui.evaluation.sample import Sample
 from tbmgui.evaluation.scores import paired_difference
-from tbmgui.expressions.formula import Formula
 from tbmgui.formulas.front import Candidate, Front
 from tbmgui.formulas.search.finishing import Finished
 from tbmgui.formulas.search.problem import independent_rows
 from tbmgui.formulas.search.snapping import NOISE
+from tbmgui.formulas.soundness import formula_notices
 
 # With few or unlike stretches, noise hides large differences. No more than this is given away.
 MOST_CONCEDED = 1.03
@@ -131,17 +131,3 @@ def _notices(candidates: list[Candidate], chosen: Candidate, sample: Sample) -> 
             kind="excluded", columns=excluded, message=message.format(columns=", ".join(excluded))
         )
     yield from formula_notices(chosen.formula, sample)
-
-
-def formula_notices(formula: Formula, sample: Sample) -> list[Notice]:
-    """What to know of any one formula of a front."""
-    fixed = tuple(
-        variable.column
-        for variable, column in zip(sample.inputs, sample.x.T, strict=True)
-        if variable.symbol in formula.symbols and column.min() == column.max()
-    )
-    message = _(
-        "The power of {columns} comes from dimensions alone. It does not vary in these rows, "
-        "so they are no evidence for it."
-    ).format(columns=", ".join(fixed))
-    return [Notice(kind="constant", columns=fixed, message=message)] if fixed else []
