@@ -75,7 +75,9 @@ def read_file(path: Path, options: ReadOptions, most_rows: int | None, progress:
         else:
             _check_size(size, MOST_TEXT_BYTES)
             sheet = text_sheet(lambda: path.open("rb"), size, options, progress)
+            progress(0, _("Reading rows"))
             layout = find_layout(sheet.head, options.header_rows)
+        progress(0, _("Reading rows"))
         table, taken = read_sheet(sheet, layout, options, most_rows, progress)
         checksum = "" if most_rows else summed.result()
     notes = table.notes

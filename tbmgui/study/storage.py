@@ -5,6 +5,7 @@ import zlib
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -12,13 +13,14 @@ from tbmgui import __version__
 from tbmgui.basics.files import replacing
 from tbmgui.basics.language import _
 from tbmgui.basics.problems import Refusal
-from tbmgui.basics.progress import Progress, silent
+from tbmgui.basics.progress import Progress, part, silent
 from tbmgui.basics.records import Shelf
 from tbmgui.study.contents import Contents
 
 FORMAT = 1
 MOST_JSON_BYTES = 200_000_000
 MOST_CELLS = 2_000_000_000  # in all its tables; a gigabyte of Parquet can unpack to far more
+_CELLS_AT_ONCE = 1_000_000  # between two looks for Cancel
 
 # What zip, JSON, Parquet and the records' validation raise on bytes that were altered.
 _DAMAGE = (
@@ -42,12 +44,19 @@ def write_study(contents: Contents, path: Path, progress: Progress = silent) -> 
         archive.writestr(ZipInfo("format.json"), json.dumps(header))
         archive.writestr(ZipInfo("study.json"), text, ZIP_DEFLATED)
         for done, (name, frame) in enumerate(shelf.frames.items()):
-            progress(done / len(shelf.frames), _("Saving"))
-            packed = pa.BufferOutputStream()
-            table = pa.Table.from_pandas(frame, nthreads=1)
-            pq.write_table(table, packed, compression="zstd", use_dictionary=False)
-            member = ZipInfo(f"tables/{name}.parquet")
-            archive.writestr(member, memoryview(packed.getvalue()), ZIP_STORED)
+            share = part(progress, done / len(shelf.frames), (done + 1) / len(shelf.frames))
+            archive.writestr(ZipInfo(f"tables/{name}.parquet"), _parquet(frame, share), ZIP_STORED)
+
+
+def _parquet(frame: pd.DataFrame, progress: Progress) -> memoryview:
+    progress(0, _("Saving"))
+    packed, table = pa.BufferOutputStream(), pa.Table.from_pandas(frame, nthreads=1)
+    rows = max(_CELLS_AT_ONCE // max(table.num_columns, 1), 1)
+    with pq.ParquetWriter(packed, table.schema, compression="zstd", use_dictionary=False) as writer:
+        for start in range(0, len(table) or 1, rows):
+            writer.write_table(table.slice(start, rows))
+            progress(min((start + rows) / (len(table) or 1), 1), _("Saving"))
+    return memoryview(packed.getvalue())
 
 
 def read_study(path: Path, progress: Progress = silent) -> Contents:
@@ -87,5 +96,9 @@ def _contents(archive: ZipFile, path: Path, progress: Progress) -> Contents:
         cells += table.metadata.num_rows * table.metadata.num_columns
         if cells > MOST_CELLS:
             raise too_large
-        shelf.frames[Path(name).stem] = table.read().to_pandas()
+        groups = [table.schema_arrow.empty_table()]
+        for group in range(table.num_row_groups):
+            progress((done + group / table.num_row_groups) / len(names), _("Opening"))
+            groups.append(table.read_row_group(group))
+        shelf.frames[Path(name).stem] = pa.concat_tables(groups[1:] or groups).to_pandas()
     return Contents.model_validate_json(archive.read("study.json"), context=shelf)

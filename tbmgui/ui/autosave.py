@@ -1,6 +1,7 @@
 """Copies of unsaved work, and finding those that a crash left behind."""
 
 import secrets
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,6 +34,8 @@ class Autosave(QObject):
         self.copy = folder / f"{secrets.token_hex(6)}.tbm"
         self._lock = _lock(self.copy)
         self._copied: Contents | None = None
+        self._may_exist = False
+        self._writing = threading.Lock()  # a cancelled job may still be finishing its copy
         self.jobs = Jobs(self)  # apart from the session's, which the user can cancel
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self.save_now)
@@ -54,7 +57,7 @@ class Autosave(QObject):
         self._lock.unlock()
         self.copy, self._lock = orphan, _lock(orphan)
         self._lock.tryLock(0)
-        self._copied = self._session.contents
+        self._copied, self._may_exist = self._session.contents, True
 
     def drop(self, orphan: Path) -> None:
         lock = _lock(orphan)
@@ -75,12 +78,14 @@ class Autosave(QObject):
                 raise unwritable(copy, error) from error
             if not lock.isLocked():
                 lock.tryLock(0)
-            write_study(contents, copy, progress)
+            with self._writing:
+                write_study(contents, copy, progress)
 
         def written(_nothing: None) -> None:
             self._copied = contents
             self._follow()
 
+        self._may_exist = True
         self.jobs.start("autosave", write, written, self.failed.emit)
 
     def close(self) -> None:
@@ -90,12 +95,25 @@ class Autosave(QObject):
 
     def _follow(self) -> None:
         if not self._session.study.unsaved:
-            self._discard()
+            self._discard_soon()
         elif not self._timer.isActive() and self._session.contents is not self._copied:
             self._timer.start()
 
+    def _discard_soon(self) -> None:
+        """Waiting here for a large copy to be given up, or removed, would stall the window."""
+        copy = self.copy
+
+        def remove(progress: Progress) -> None:
+            with self._writing, suppress(OSError):
+                progress(0, "")  # unless a newer copy is wanted by now
+                copy.unlink()
+
+        if self._may_exist:
+            self._copied, self._may_exist = None, False
+            self.jobs.start("autosave", remove, lambda _nothing: None)
+
     def _discard(self) -> None:
         self.jobs.close()
-        self._copied = None
+        self._copied, self._may_exist = None, False
         with suppress(OSError):
             self.copy.unlink()

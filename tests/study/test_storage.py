@@ -150,3 +150,9 @@ def test_another_writer_is_noticed(saved):
     ours, theirs = Study.open(saved), Study.open(saved)
     theirs.save(saved)
     assert (ours.changed_on_disk, theirs.changed_on_disk) == (True, False)
+
+
+def test_tables_that_are_written_in_many_parts_open_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(storage, "_CELLS_AT_ONCE", 97)
+    Study(trained()).save(tmp_path / "drive.tbm")
+    assert saved_form(Study.open(tmp_path / "drive.tbm").contents) == saved_form(trained())
