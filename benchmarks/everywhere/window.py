@@ -20,7 +20,7 @@ class Meter:
 
         self.window, self.beat = window, now()
         self.stall = self.deaf = 0.0
-        self.heart = QTimer(interval=5, timeout=self._beat)
+        self.heart = QTimer(interval=5, timeout=self.beat_now)
         self.heart.start()
         run, report = Job.run, Job._report
 
@@ -35,12 +35,13 @@ class Meter:
         Job.run = timed_run
         Job._report = lambda job, *news: (listened(job), report(job, *news))
 
-    def _beat(self):
+    def beat_now(self):
         self.stall, self.beat = max(self.stall, now() - self.beat), now()
 
     @contextmanager
     def action(self, name):
-        self.stall, self.deaf, self.beat = 0.0, 0.0, now()
+        self.beat_now()
+        self.stall = self.deaf = 0.0
         with step(name) as more:
             yield
             self.window.settle()
@@ -64,10 +65,10 @@ def pan(window, tab):
     from tbmgui.ui.widgets.chart import ChartView
 
     chart = next(view for view in tab.findChildren(ChartView) if view.isVisible())
-    chart.canvas.scaleBy((0.3, 1))
+    chart.plot.canvas.scaleBy((0.3, 1))
     for _frame in range(30):
-        low, high = chart.canvas.viewRange()[0]
-        chart.canvas.translateBy(x=(high - low) / 30)
+        low, high = chart.plot.canvas.viewRange()[0]
+        chart.plot.canvas.translateBy(x=(high - low) / 30)
         window.settle()
 
 
@@ -76,6 +77,7 @@ def main(folder):
         from tbmgui.ui.application import start_qt
 
         start_qt(None)
+        from PySide6.QtCore import QEventLoop
         from PySide6.QtWidgets import QApplication
 
         from tbmgui.ui.window import MainWindow
@@ -84,8 +86,13 @@ def main(folder):
         window.show()
         QApplication.processEvents()
     meter = Meter(window)
-    with meter.action("start-up: libraries, behind it"):
-        pass
+    with step("start-up: until it reads logs"):
+        while not window.takes_logs:
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    meter.beat_now()
+    early = meter.stall
+    with meter.action("start-up: the other tabs, behind it"):
+        meter.stall = early
     from benchmarks.everywhere.site import GROUND, LOG, TARGET
 
     bench, session = window.workbench, window.session

@@ -129,11 +129,17 @@ def distinct(x: Values, y: Values, cells: int) -> NDArray[np.intp]:
     finite = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
     if len(finite) <= 20 * cells:
         return finite
+    if len(finite) < len(x):
+        x, y = x[finite], y[finite]
 
-    def cell(values: Values) -> NDArray[np.intp]:
+    def cell(values: Values) -> NDArray[np.int32]:
         low = values.min()
-        return ((values - low) * ((cells - 1) / (values.max() - low or 1))).astype(np.intp)
+        return ((values - low) * ((cells - 1) / (values.max() - low or 1))).astype(np.int32)
 
     occupant = np.full(cells * cells, -1)
-    occupant[cell(x[finite]) * cells + cell(y[finite])] = finite
+    places = cell(x) * cells + cell(y)
+    occupant[places] = finite
+    # Each cell's last row lies at its edge along the tunnel, and those alone would draw stripes.
+    drawn = np.random.default_rng(0).integers(len(finite), size=min(len(finite), 3 * cells**2))
+    occupant[places[drawn]] = finite[drawn]
     return occupant[occupant >= 0]

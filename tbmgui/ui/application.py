@@ -1,5 +1,6 @@
 """Starting Qt, and keeping its event loop responsive beside Python threads."""
 
+import builtins
 import gc
 import os
 import sys
@@ -41,6 +42,9 @@ def start_qt(platform: str | None) -> None:
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
+    # For its `__feature__` option, unused here, PySide reads the source of every module that is
+    # imported after it, which slows the loading by a quarter.
+    builtins.__import__ = vars(builtins).get("__orig_import__", builtins.__import__)
     application = QApplication(["tbmgui", *(["-platform", platform] if platform else [])])
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(files("tbmgui.resources") / "icon.svg")))
@@ -48,7 +52,7 @@ def start_qt(platform: str | None) -> None:
     sys.setswitchinterval(0.0002)
     # A collection on a job's thread would destroy widgets there, which Qt does not survive.
     gc.disable()
-    collector = QTimer(application, interval=500)
+    collector = QTimer(application, interval=150)
     collector.timeout.connect(_collect_garbage)
     collector.start()
 

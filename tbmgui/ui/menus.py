@@ -66,9 +66,14 @@ class Menus:
         _add(edit, _("&Paste cells as a new study"), self._paste, Key.Paste)
 
         study = bar.addMenu(_("&Study"))
-        self.train = _add(study, _("&Train"), lambda: window.workbench.train(), "Ctrl+T")
+        self.train = _add(
+            study, _("&Train"), lambda: window.when_ready(window.workbench.train), "Ctrl+T"
+        )
         self.recompute = _add(
-            study, _("&Recompute what is stale"), lambda: window.workbench.recompute(), "F5"
+            study,
+            _("&Recompute what is stale"),
+            lambda: window.when_ready(window.workbench.recompute),
+            "F5",
         )
 
         view = bar.addMenu(_("&View"))
@@ -105,7 +110,7 @@ class Menus:
             action.triggered.connect(lambda *, name=name: self._window.open_files([Path(name)]))
 
     def _paste(self) -> None:
-        self._window.when_ready(lambda: self._window.documents.paste())
+        self._window.when_ready(lambda: self._window.documents.paste(), for_logs=True)
 
     def _use_as_template(self) -> None:
         if paths := self._window.ask_for_files(_("Logs for this recipe")):

@@ -59,7 +59,7 @@ class Trial:
         ]
 
     def close(self) -> None:
-        if self._window.ready:
+        if self._window.takes_logs:
             self._window.session.replace(Study())  # so that nobody is asked about saving
         self._window.close()
         for settings in self._window.findChildren(QSettings):

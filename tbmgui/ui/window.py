@@ -1,9 +1,7 @@
 """The main window. It shows at once; the science, and the tabs, load behind it."""
 
-import gc
 import time
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QStackedWi
 from tbmgui.basics.language import _
 from tbmgui.ui.activity import Activity
 from tbmgui.ui.jobs import Jobs
+from tbmgui.ui.loading import load_for_logs, load_the_rest
 from tbmgui.ui.manual import Manual
 from tbmgui.ui.menus import Menus
 from tbmgui.ui.preferences import Preferences
@@ -44,7 +43,8 @@ class MainWindow(QMainWindow):
         )
         self.preferences.apply()
         self.jobs = Jobs(self)
-        self.ready = False
+        self.takes_logs = False  # it has a study, and the Import tab
+        self.ready = False  # it has every tab
         self._waiting: list[Callable[[], object]] = []
         self._may_close = False
         self.banner = Banner()
@@ -62,16 +62,15 @@ class MainWindow(QMainWindow):
         self.restoreGeometry(self.preferences.layout("window"))
         self.welcome.show_recent(self.preferences.recent)
         self._loader = Jobs(self)
-        self._loader.start(
-            "load", lambda _progress: import_module("tbmgui.ui.documents"), self._loaded
-        )
+        self._loader.start("load", load_for_logs, self._take_logs)
 
-    def when_ready(self, action: Callable[[], object]) -> None:
-        if self.ready:
+    def when_ready(self, action: Callable[[], object], *, for_logs: bool = False) -> None:
+        """Act once every tab has loaded; `for_logs`, once the Import tab has."""
+        if self.ready or (for_logs and self.takes_logs):
             action()
         else:
             self.statusBar().showMessage(_("Loading…"))
-            self._waiting.append(action)
+            self._waiting.append(lambda: self.when_ready(action, for_logs=for_logs))
 
     def settle(self, patience: float = 900) -> None:
         """For a script: run the event loop until all work is done and shown."""
@@ -79,7 +78,7 @@ class MainWindow(QMainWindow):
         while time.monotonic() < deadline:
             QTimer.singleShot(10, pause.quit)
             pause.exec()
-            tabs = self.workbench.built.values() if self.ready else ()
+            tabs = self.workbench.built.values() if self.takes_logs else ()
             if self._loader.idle() and self.jobs.idle() and all(tab.settled() for tab in tabs):
                 QApplication.sendPostedEvents()  # layouts that the last result asked for
                 return
@@ -99,10 +98,10 @@ class MainWindow(QMainWindow):
 
     def open_files(self, paths: list[Path]) -> None:
         if paths:
-            self.when_ready(lambda: self.documents.open_files(paths))
+            self.when_ready(lambda: self.documents.open_files(paths), for_logs=True)
 
     def open_example(self) -> None:
-        self.when_ready(lambda: self.documents.open_example())
+        self.when_ready(lambda: self.documents.open_example(), for_logs=True)
 
     def show_manual(self) -> None:
         in_study = self._pages.currentWidget() is not self.welcome
@@ -117,7 +116,7 @@ class MainWindow(QMainWindow):
         self.open_files([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.ready and not self._may_close:
+        if self.takes_logs and not self._may_close:
             self.documents.after_saving(self._close_for_good)
             if not self._may_close:
                 event.ignore()
@@ -125,7 +124,7 @@ class MainWindow(QMainWindow):
         self.preferences.keep_layout("window", self.saveGeometry())
         for jobs in self.findChildren(Jobs):
             jobs.close()
-        if self.ready:
+        if self.takes_logs:
             self.documents.autosave.close()
         self.manual.close()
         event.accept()
@@ -134,12 +133,11 @@ class MainWindow(QMainWindow):
         self._may_close = True
         self.close()  # does nothing while a close is already being handled
 
-    def _loaded(self, _module: object) -> None:
+    def _take_logs(self, _nothing: None) -> None:
         from tbmgui.ui.documents import Documents
         from tbmgui.ui.session import Session
         from tbmgui.ui.workbench import Workbench
 
-        gc.freeze()  # walking the libraries' objects in every collection would stall the window
         self.session = Session(self.jobs, self)
         self.workbench = Workbench(self.session)
         self.documents = Documents(self, self.workbench, self.banner, self._home)
@@ -148,12 +146,23 @@ class MainWindow(QMainWindow):
         self.workbench.tab_built.connect(self.preferences.follow_dividers)
         self.session.changed.connect(self._follow_study)
         self.documents.used.connect(self._remember)
-        self.ready = True
-        self.statusBar().clearMessage()
+        self.takes_logs = True
         self.documents.offer_recovery()
-        QTimer.singleShot(0, self.workbench, self.workbench.prepare)
-        while self._waiting:
-            self._waiting.pop(0)()
+        # The tab first: it is built several times faster while no job wants the interpreter.
+        self.workbench.prepare()
+        self._loader.start("load", load_the_rest, self._open_all_tabs)
+        self._resume()
+
+    def _open_all_tabs(self, _nothing: None) -> None:
+        self.workbench.open_all()
+        self.ready = True
+        self._resume()
+
+    def _resume(self) -> None:
+        self.statusBar().clearMessage()
+        waiting, self._waiting = self._waiting, []
+        for action in waiting:
+            action()
 
     def _follow_study(self) -> None:
         study = self.session.study

@@ -1,8 +1,11 @@
 """The tabs, each marked with its state and built when it is first looked at."""
 
-from typing import NamedTuple, TypeVar
+from __future__ import annotations
 
-from PySide6.QtCore import Signal
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
@@ -10,33 +13,35 @@ from tbmgui.basics.language import N_, _
 from tbmgui.study.status import State, states
 from tbmgui.ui.session import Session
 from tbmgui.ui.tab import Tab
-from tbmgui.ui.tabs.clean import CleanTab
-from tbmgui.ui.tabs.compare import CompareTab
-from tbmgui.ui.tabs.dimensions import DimensionsTab
-from tbmgui.ui.tabs.export import ExportTab
-from tbmgui.ui.tabs.features import FeaturesTab
-from tbmgui.ui.tabs.importing import ImportTab
-from tbmgui.ui.tabs.predict import PredictTab
-from tbmgui.ui.tabs.train import TrainTab
+from tbmgui.ui.widgets.layout import label
+
+if TYPE_CHECKING:
+    from tbmgui.ui.tabs.train import TrainTab
 
 SomeTab = TypeVar("SomeTab", bound=Tab)
 
 
 class Page(NamedTuple):
     name: str
-    tab: type[Tab]
+    source: str  # "module:class" of its tab
     manual: str
+
+    @property
+    def tab(self) -> type[Tab]:
+        """The first call loads the tab's libraries."""
+        kind: type[Tab] = resolve_name(f"tbmgui.ui.tabs.{self.source}")
+        return kind
 
 
 PAGES = (
-    Page(N_("Import"), ImportTab, "site-files.md"),
-    Page(N_("Dimensions"), DimensionsTab, "dimensions.md"),
-    Page(N_("Clean"), CleanTab, "cleaning.md"),
-    Page(N_("Features"), FeaturesTab, "features.md"),
-    Page(N_("Train"), TrainTab, "training.md"),
-    Page(N_("Compare"), CompareTab, "models.md"),
-    Page(N_("Predict"), PredictTab, "predicting.md"),
-    Page(N_("Export"), ExportTab, "exports.md"),
+    Page(N_("Import"), "importing:ImportTab", "site-files.md"),
+    Page(N_("Dimensions"), "dimensions:DimensionsTab", "dimensions.md"),
+    Page(N_("Clean"), "clean:CleanTab", "cleaning.md"),
+    Page(N_("Features"), "features:FeaturesTab", "features.md"),
+    Page(N_("Train"), "train:TrainTab", "training.md"),
+    Page(N_("Compare"), "compare:CompareTab", "models.md"),
+    Page(N_("Predict"), "predict:PredictTab", "predicting.md"),
+    Page(N_("Export"), "export:ExportTab", "exports.md"),
 )
 SIGNS: dict[State, tuple[str, str]] = {
     "to do": ("○", N_("To do")),
@@ -52,6 +57,8 @@ QAbstractItemView::indicator:unchecked {border: 1px solid #8c8c8c; width: 12px; 
 
 
 class Workbench(QTabWidget):
+    """Until `open_all`, only the first tab is built; the others wait for their libraries."""
+
     entered = Signal()
     tab_built = Signal(str, QWidget)
 
@@ -60,6 +67,8 @@ class Workbench(QTabWidget):
         self.session = session
         self.built: dict[str, Tab] = {}
         self._holders: dict[str, QVBoxLayout] = {}
+        self._all_open = False
+        self._notices: list[QWidget] = []
         self.setDocumentMode(True)
         self.tabBar().setExpanding(False)
         self.setStyleSheet(STYLE)
@@ -67,6 +76,9 @@ class Workbench(QTabWidget):
             holder = QWidget()
             self._holders[page.name] = QVBoxLayout(holder)
             self._holders[page.name].setContentsMargins(0, 0, 0, 0)
+            if place:
+                self._notices.append(notice := label(_("Loading…")))
+                self._holders[page.name].addWidget(notice, alignment=Qt.AlignmentFlag.AlignCenter)
             self.addTab(holder, "")
             keys = QShortcut(QKeySequence(f"Ctrl+{place + 1}"), self)
             keys.activated.connect(lambda name=page.name: self.go_to(name))
@@ -88,6 +100,14 @@ class Workbench(QTabWidget):
         """Build the first tab while the user is still looking for a file."""
         self._build(PAGES[0])
 
+    def open_all(self) -> None:
+        self._all_open = True
+        while self._notices:
+            notice = self._notices.pop()
+            notice.hide()
+            notice.deleteLater()
+        self._build(self.page)
+
     def show_tab(self, kind: type[SomeTab]) -> SomeTab:
         self.go_to(next(page.name for page in PAGES if page.tab is kind))
         tab = self.built[self.page.name]
@@ -95,13 +115,18 @@ class Workbench(QTabWidget):
         return tab
 
     def train(self) -> None:
-        self.show_tab(TrainTab).train()
+        self._training().train()
 
     def recompute(self) -> None:
-        self.show_tab(TrainTab).recompute()
+        self._training().recompute()
+
+    def _training(self) -> TrainTab:
+        from tbmgui.ui.tabs.train import TrainTab
+
+        return self.show_tab(TrainTab)
 
     def _build(self, page: Page) -> None:
-        if page.name not in self.built:
+        if page.name not in self.built and (self._all_open or page is PAGES[0]):
             tab = self.built[page.name] = page.tab(self.session)
             tab.problem_changed.connect(self._mark_states)
             self._holders[page.name].addWidget(tab)

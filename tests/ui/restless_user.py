@@ -9,13 +9,13 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
     QComboBox,
-    QGraphicsView,
     QHeaderView,
     QLineEdit,
     QTabBar,
     QWidget,
 )
 
+from tbmgui.ui.widgets.chart import ChartView
 from tbmgui.ui.workbench import PAGES
 
 TYPED = (
@@ -37,7 +37,7 @@ class RestlessUser:
             QLineEdit: self._type,
             QTabBar: self._turn_page,
             QAbstractItemView: self._edit_cell,
-            QGraphicsView: self._drag,
+            ChartView: self._drag,
         }
 
     def change_tab(self):
@@ -94,10 +94,11 @@ class RestlessUser:
 
     def _drag(self, chart):
         held = self.random.choice((PLAIN, Qt.KeyboardModifier.ShiftModifier))
-        start, end = self._somewhere(chart), self._somewhere(chart)
-        QTest.mousePress(chart.viewport(), LEFT, held, start)
-        QTest.mouseMove(chart.viewport(), end)
-        QTest.mouseRelease(chart.viewport(), LEFT, held, end)
+        plot = chart.plot
+        start, end = self._somewhere(plot), self._somewhere(plot)
+        QTest.mousePress(plot.viewport(), LEFT, held, start)
+        QTest.mouseMove(plot.viewport(), end)
+        QTest.mouseRelease(plot.viewport(), LEFT, held, end)
         QTest.keyClick(chart, self.random.choice(KEYS))
 
     def _somewhere(self, view):

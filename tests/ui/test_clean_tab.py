@@ -58,9 +58,9 @@ def test_a_threshold_and_a_limit_are_typed_in(tab, settle):
 
 def test_a_stretch_is_left_out_by_dragging_and_comes_back(tab, settle, qtbot):
     tab.dragging.click()
-    canvas, viewport = tab.before.canvas, tab.before.viewport()
+    canvas, viewport = tab.before.plot.canvas, tab.before.plot.viewport()
     start, middle, end = (
-        tab.before.mapFromScene(canvas.mapViewToScene(QPointF(x, 11000)))
+        tab.before.plot.mapFromScene(canvas.mapViewToScene(QPointF(x, 11000)))
         for x in (8850, 8800, 8700)
     )
     qtbot.mousePress(viewport, Qt.MouseButton.LeftButton, pos=start)
@@ -79,7 +79,7 @@ def test_a_stretch_is_left_out_by_dragging_and_comes_back(tab, settle, qtbot):
 
 def test_rows_selected_on_a_plot_are_marked_in_the_table_and_can_be_restored(tab, settle, faulty):
     imported = faulty.site.log.frame.copy()
-    tab.before.canvas.boxed.emit(QRectF(9000 - 1.5 * 56.5, 0, 4.5, 1e5))
+    tab.before.plot.canvas.boxed.emit(QRectF(9000 - 1.5 * 56.5, 0, 4.5, 1e5))
     assert sorted(tab.session.selection) == [54, 55, 56]
     cells = tab.removed.table.cells
     assert cells.frame[cells.marked][["Row", "Reason"]].to_numpy().tolist() == [[56, "Spike"]]

@@ -151,11 +151,11 @@ def test_tracks_zoom_together_and_keep_their_zoom(tab, settle):
     tab.pages.setCurrentWidget(page)
     settle(tab)
     assert [pick.value() for pick in page.picks] == ["Thrust", "Torque", "Oil"]
-    page.views[1].setXRange(10, 20, padding=0)
+    page.views[1].plot.setXRange(10, 20, padding=0)
     page.picks[2].pick("Thrust")
     settle(tab)
     assert page.views[2].chart.marks[0].y.tolist() == [9000, 9100, 9200]
-    assert page.views[2].canvas.viewRange()[0] == pytest.approx([10, 20], abs=0.2)
+    assert page.views[2].plot.canvas.viewRange()[0] == pytest.approx([10, 20], abs=0.2)
 
 
 def test_tracks_open_on_the_whole_log_and_are_coloured_by_the_ground(tab, settle, write):
@@ -165,7 +165,7 @@ def test_tracks_open_on_the_whole_log_and_are_coloured_by_the_ground(tab, settle
     settle(tab)
     page.colour.pick("Rock class")
     settle(tab)
-    assert page.views[0].canvas.viewRange()[0] == pytest.approx([5, 25], abs=1)
+    assert page.views[0].plot.canvas.viewRange()[0] == pytest.approx([5, 25], abs=1)
     marks = {mark.label: mark.x.tolist() for mark in page.views[2].chart.marks}
     assert marks == {"III": [5], "IV": [15]}
     assert [mark.x.tolist() for mark in page.views[0].chart.marks] == [[25], [5], [15]]

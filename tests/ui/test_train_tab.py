@@ -70,8 +70,10 @@ def test_a_click_on_the_chart_or_the_list_takes_that_formula_and_undo_retraces(
     chart, wanted = tab.result.charts["search"], front.candidates[0]
     height = wanted.held_out_error
     height = np.log10(height) if chart.chart.y_logarithmic else height
-    place = chart.canvas.mapViewToScene(QPointF(wanted.size, height))
-    qtbot.mouseClick(chart.viewport(), Qt.MouseButton.LeftButton, pos=chart.mapFromScene(place))
+    place = chart.plot.canvas.mapViewToScene(QPointF(wanted.size, height))
+    qtbot.mouseClick(
+        chart.plot.viewport(), Qt.MouseButton.LeftButton, pos=chart.plot.mapFromScene(place)
+    )
     settle(tab)
     assert tab.contents.run.formula == wanted.formula
     assert "plain average" in tab.result.cautions.text()

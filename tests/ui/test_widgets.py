@@ -10,7 +10,7 @@ from tbmgui.ui.tab import Tab
 from tbmgui.ui.widgets.chart import ChartView
 from tbmgui.ui.widgets.form import RecordForm
 from tbmgui.ui.widgets.layout import row
-from tbmgui.ui.widgets.marks import thinned
+from tbmgui.ui.widgets.marks import SCATTER_CELLS, thinned
 from tbmgui.ui.widgets.table import FrameView
 
 
@@ -40,16 +40,18 @@ def test_ticks_owe_nothing_to_the_chart_before(bench, settle):
         settle(bench)
         bench.chart.grab()
         for side in ("left", "bottom"):
-            assert bench.chart.getAxis(side).autoSIPrefixScale == 1
+            assert bench.chart.plot.getAxis(side).autoSIPrefixScale == 1
 
 
 @pytest.mark.parametrize("logarithmic", [False, True])
 def test_a_point_is_painted_where_the_axes_say(bench, settle, logarithmic):
     bench.chart.show_chart(scatter([10, 300, 1000], y_logarithmic=logarithmic))
     settle(bench)
-    picture = bench.chart.viewport().grab().toImage()
+    picture = bench.chart.plot.viewport().grab().toImage()
     place = QPointF(1, np.log10(300) if logarithmic else 300)
-    colour = picture.pixelColor(bench.chart.mapFromScene(bench.chart.canvas.mapViewToScene(place)))
+    colour = picture.pixelColor(
+        bench.chart.plot.mapFromScene(bench.chart.plot.canvas.mapViewToScene(place))
+    )
     assert colour.getRgb()[:3] == pytest.approx(tuple(bytes.fromhex(PALETTE[0][1:])), abs=30)
 
 
@@ -57,12 +59,12 @@ def test_keys_zoom_and_show_all_again(bench, settle, qtbot):
     bench.chart.show_chart(scatter([1, 2, 3]))
     settle(bench)
     bench.chart.grab()
-    whole = np.ptp(bench.chart.canvas.viewRange()[0])
+    whole = np.ptp(bench.chart.plot.canvas.viewRange()[0])
     qtbot.keyClick(bench.chart, Qt.Key.Key_Plus)
-    assert np.ptp(bench.chart.canvas.viewRange()[0]) == pytest.approx(0.8 * whole)
+    assert np.ptp(bench.chart.plot.canvas.viewRange()[0]) == pytest.approx(0.8 * whole)
     qtbot.keyClick(bench.chart, Qt.Key.Key_Home)
     bench.chart.grab()
-    assert np.ptp(bench.chart.canvas.viewRange()[0]) == pytest.approx(whole, rel=0.02)
+    assert np.ptp(bench.chart.plot.canvas.viewRange()[0]) == pytest.approx(whole, rel=0.02)
 
 
 @pytest.mark.parametrize("kind", [Line, Points])
@@ -72,6 +74,12 @@ def test_thinning_keeps_a_lone_spike(kind):
     kept_x, kept_y = thinned(kind(x, y))
     assert len(kept_x) < 10_000
     assert (kept_x[kept_y.argmax()], kept_y.max()) == (654_321, 50)
+
+
+def test_thinning_a_cloud_draws_no_stripes():
+    x, y = np.arange(1e6), np.random.default_rng(0).random(10**6)
+    across_its_cell = thinned(Points(x, y))[0] * (SCATTER_CELLS - 1) / x[-1] % 1
+    assert across_its_cell.mean() == pytest.approx(0.5, abs=0.05)
 
 
 def test_thinning_keeps_a_break_in_a_line():
@@ -84,7 +92,7 @@ def test_rows_boxed_in_a_plot_are_marked_in_the_table(bench, settle):
     bench.chart.show_chart(scatter([5, 9, 6, 1]))
     bench.table.show_frame(pd.DataFrame({"y": [5, 9, 6, 1]}))
     settle(bench)
-    bench.chart.canvas.boxed.emit(QRectF(-1, 4, 10, 3))
+    bench.chart.plot.canvas.boxed.emit(QRectF(-1, 4, 10, 3))
     assert bench.table.cells.marked.tolist() == [True, False, True, False]
 
 

@@ -104,9 +104,9 @@ class CleanTab(Tab):
             limits.addRow(title, box)
 
         self.before, self.after = ChartView(session), ChartView(session)
-        self.after.setXLink(self.before)
+        self.after.follow(self.before)
         for chart in (self.before, self.after):
-            chart.canvas.boxed.connect(self._drop_stretch)
+            chart.boxed.connect(self._drop_stretch)
         self.boxes = [ChartView(session) for _load in range(3)]
         self.no_boxes = label(_("No channel was searched for spikes."))
         self.pages = QTabWidget()
@@ -217,7 +217,8 @@ class CleanTab(Tab):
 
     def _arm_dragging(self) -> None:
         self.pages.setCurrentIndex(0)
-        self.before.canvas.boxing = self.after.canvas.boxing = self.dragging.isChecked()
+        for chart in (self.before, self.after):
+            chart.plot.canvas.boxing = self.dragging.isChecked()
 
     def _drop_stretch(self, box: QRectF) -> None:
         if self.dragging.isChecked():

@@ -122,7 +122,7 @@ class Overview(Page):
 class AlongTheTunnel(Page):
     def arranged(self) -> QWidget:
         above, below = self.chart(), self.chart()
-        below.setXLink(above)
+        below.follow(above)
         return split((above, 5), (below, 4), vertical=True)
 
     @staticmethod

@@ -137,7 +137,7 @@ class ColumnPicker(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._recognised: set[str] = set()
-        self.search = QLineEdit(placeholderText=_("Find a column"), clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText=_("Find a column"))
         self.search.setToolTip(tooltip(_("List only the columns with this in their names.")))
         self.search.textChanged.connect(self._filter)
         self.list = QListWidget()
@@ -153,6 +153,7 @@ class ColumnPicker(QWidget):
         self.setLayout(column(self.search, (self.list, 1), shortcuts))
 
     def offer(self, table: Table, keep: tuple[str, ...] | None) -> None:
+        self.search.setClearButtonEnabled(True)  # not at start-up: its icon is slow to load
         self._recognised = set(recognised_columns(table))
         self.list.clear()
         self.list.addItems([own.name for own in table.columns])

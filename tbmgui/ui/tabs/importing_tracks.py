@@ -47,7 +47,7 @@ class TracksPage(QWidget):
         self.strip = ChartView(tab.session)
         self.strip.setFixedHeight(95)
         for view in (*self.views[1:], self.strip):
-            view.setXLink(self.views[0])
+            view.follow(self.views[0])
         for choice in (self.along, self.colour, *self.picks):
             choice.chosen.connect(self.refresh)
         top = row(
@@ -99,13 +99,13 @@ class TracksPage(QWidget):
         colours = {None: _("none")} | {own.name: own.name for own in drawn.categories}
         self.colour.offer(colours, drawn.colour_by and drawn.colour_by.name)
         titles = {own.name: heading(own) for own in drawn.columns}
-        first = self.views[0].canvas
+        first = self.views[0].plot.canvas
         now = self._tab.contents.revision, along
         zoom = first.viewRange()[0] if now == self._drawn_along else None
         self._drawn_along = now
         self.strip.setVisible(ground is not None)
         self.strip.show_chart(ground)
-        self.strip.hideAxis("bottom")
+        self.strip.plot.hideAxis("bottom")
         for at, (pick, view) in reversed(list(enumerate(zip(self.picks, self.views, strict=True)))):
             pick.setVisible(at < len(shown))
             view.setVisible(at < len(shown))
@@ -114,5 +114,5 @@ class TracksPage(QWidget):
                 view.show_chart(drawn.tracks[at])
         # Left to themselves, linked views would each ask for the range of its own data.
         for view in (self.strip, *self.views):
-            view.canvas.enableAutoRange(x=False)
+            view.plot.canvas.enableAutoRange(x=False)
         first.setXRange(*(zoom or drawn.span), padding=0 if zoom else 0.02)

@@ -226,7 +226,7 @@ class ResultView(QWidget):
 
     def _pick_nearest(self, x: float, y: float) -> None:
         if self.result and self.result.places:
-            place = self.charts["search"].nearest(self.result.places, (x, y))
+            place = self.charts["search"].plot.nearest(self.result.places, (x, y))
             if place is not None:
                 self.formula_picked.emit(place)
 

@@ -113,12 +113,14 @@ class Dots(pg.GraphicsObject):
         to_pixels = painter.transform()
         x = self._shown[0] * to_pixels.m11() + to_pixels.dx()
         y = self._shown[1] * to_pixels.m22() + to_pixels.dy()
-        seen = (abs(x) < 1e5) & (abs(y) < 1e5)  # Qt's rasteriser overflows far beyond the screen
-        # Squares are three times quicker, and in such a crowd look the same.
+        # Qt would spend time on the others, and overflows far beyond the screen.
+        frame = to_pixels.mapRect(self.boundingRect()).adjusted(-20, -20, 20, 20)
+        seen = (x > frame.left()) & (x < frame.right()) & (y > frame.top()) & (y < frame.bottom())
+        # Hard-edged squares are several times quicker, and in such a crowd look the same.
         crowd = len(x) > CROWD
         cap = Qt.PenCapStyle.SquareCap if crowd else Qt.PenCapStyle.RoundCap
         painter.resetTransform()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not crowd)
         painter.setPen(QPen(self._colour, self._size - crowd, Qt.PenStyle.SolidLine, cap))
         painter.drawPointsNp(x[seen], y[seen])
 
