@@ -20,6 +20,9 @@ from tbmgui.ranking.identities import Columns, Identity, independent
 # Between the units of one quantity, apart from powers of ten: minutes and hours, tonne-force,
 # feet, inches, pounds-force, pounds per square inch and pound-feet.
 _CONVERSIONS = (1, 6, 3.6, 9.81, 3.048, 2.54, 4.448, 6.895, 1.356)
+# A load may follow these by a law of cutting, and no logger computes them from a load.
+_CUTTING = ("advance_rate", "rotation_speed", "penetration")
+_UNLIKE_SENSORS = 0.02  # of the target's spread: two measured channels differ by more
 
 
 def computed_columns(
@@ -42,6 +45,25 @@ def computed_columns(
                 if len(identity.powers) >= fewest and (culprit := judge(identity)):
                     inquiry.leaks[culprit] = _stated(identity, culprit, target.column)
     return inquiry.leaks
+
+
+def rescaled_channels(
+    frame: pd.DataFrame, target: Candidate, rest: dict[str, Candidate], progress: Progress
+) -> dict[str, str]:
+    """Known channels of the machine that are the target on another scale, whatever their names."""
+    leaks = {}
+    for name in frame.select_dtypes("number") if target.quantity else ():
+        quantity = rest[name].quantity if name in rest else None
+        if not quantity or quantity.kind != "operation" or quantity.key in _CUTTING:
+            continue
+        if likeness(frame[name], frame[target.column]) < 0.9:
+            continue
+        columns = Columns(frame[[target.column, name]], target.column)
+        for identity in columns.identities([name], progress):
+            straight = abs(identity.powers[name]) == 1 and name not in identity.measured
+            if straight and identity.exact and identity.error < _UNLIKE_SENSORS:
+                leaks[name] = _stated(identity, name, target.column)
+    return leaks
 
 
 @dataclass

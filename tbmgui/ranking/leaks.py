@@ -12,7 +12,7 @@ from tbmgui.dimensions.vocabulary import vocabulary
 from tbmgui.evaluation.splits import thinned
 from tbmgui.ranking import copies
 from tbmgui.ranking.candidates import Candidate
-from tbmgui.ranking.computed_columns import computed_columns
+from tbmgui.ranking.computed_columns import computed_columns, rescaled_channels
 from tbmgui.ranking.explained import MOST_CATEGORIES
 from tbmgui.ranking.identities import FEWEST_ROWS
 
@@ -32,7 +32,7 @@ def leaks_in_data(
     candidates: Sequence[Candidate],
     progress: Progress = silent,
 ) -> dict[str, str]:
-    """The same by the values, for columns of unknown meaning. Both tables keep the file's columns.
+    """The same by the values. Both tables keep the file's columns.
 
     `frame` holds training rows, and `along` a run of consecutive rows with the test rows blank.
     """
@@ -42,6 +42,7 @@ def leaks_in_data(
     def rest() -> dict[str, Candidate]:
         return {c.column: c for c in candidates if c.column not in leaks}
 
+    leaks |= rescaled_channels(frame, target, rest(), part(progress, 0, 0))
     if not all(candidate.understood for candidate in candidates):
         leaks |= computed_columns(frame, target, rest(), part(progress, 0, 0.4))
         for rows in _parts(frame, rest()):

@@ -125,6 +125,26 @@ def test_a_noise_free_law_in_measured_quantities_stays_learnable():
     assert leaks(frame, "Torque") == set()
 
 
+@pytest.mark.parametrize("copy", [lambda f: f / 5000, lambda f: (f / 5000 + 0.3).round(2)])
+def test_a_known_channel_that_is_the_target_rescaled_leaks(copy):
+    frame = drive(7).rename(columns={"c1": "Penetration", "c3": "Thrust"})
+    known = frame[["Thrust", "Penetration"]]
+    assert leaks(known.assign(**{"Face pressure": copy(frame.Thrust)}), "Thrust") == {
+        "Face pressure"
+    }
+
+
+def test_a_known_cause_stays_however_closely_the_target_follows_it():
+    frame = drive(7).rename(columns={"c1": "Penetration", "c2": "UCS", "c5": "Face pressure"})
+    causes, noise = frame[["Penetration", "UCS", "Face pressure"]], np.random.default_rng(0)
+    for law in (
+        900 * causes.Penetration,
+        200 * causes.UCS + 50,
+        5000 * causes["Face pressure"] * noise.normal(1, 0.01, len(frame)),
+    ):
+        assert leaks(causes.assign(Thrust=law), "Thrust") == set()
+
+
 def test_the_vocabulary_knows_what_is_computed_from_what():
     names = [
         "RPM",
