@@ -77,7 +77,7 @@ class Member(ArrayRegressor):
         if self.logarithmic:
             # The shift admits zeros. One that takes in negative values leaves almost no bend.
             shift = np.where(low < 0, 3 * (high - low) - low, 0.1 * some.mean(axis=0))
-            shift[shift == 0] = 1
+            shift = np.where((shift == 0) | (low == high), 1 + abs(low), shift)
             steps += (step("scale", origin=-shift, span=shift), step("log"))
         return (*steps, Scaling.to_unit_range(through(steps, some), tail=0.01).step())
 

@@ -78,9 +78,10 @@ def test_trees_on_a_trend_follow_a_slope_that_trees_alone_make_steps_of():
 
 def test_logarithms_admit_zeros_negative_values_and_rows_beyond_the_range():
     x = np.column_stack([X[:, 0] - X[:, 0].min(), X[:, 1] - 2, np.zeros(len(X))])
+    x = np.column_stack([x, np.full(len(X), -3.0)])
     mpmr = MPMR(guarded=True).fit(x, Y)
     assert rmse(Y, mpmr.predict(x)) < 0.15 * Y.std()
-    assert mpmr.predict(np.full((1, 3), -1e9)) == mpmr.predict(x.min(axis=0)[None])
+    assert mpmr.predict(np.full((1, 4), -1e9)) == mpmr.predict(x.min(axis=0)[None])
 
 
 @pytest.mark.parametrize("member", [FN(), BoostedTrees(), RandomisedTrees(trees=30)])
