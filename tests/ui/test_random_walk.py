@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 
 from tbmgui.study.storage import read_study, write_study
 from tbmgui.ui.jobs import Job
+from tbmgui.ui.widgets.chart import ChartView
 from tbmgui.ui.workbench import PAGES
 from tests.small_study import drive_text, saved_form, trained
 from tests.ui.restless_user import RestlessUser
@@ -42,6 +43,8 @@ def dialogs(monkeypatch, tmp_path):
 
 
 def qt_objects(window):
+    for chart in window.findChildren(ChartView):
+        chart.plot  # noqa: B018 - built now, or those first drawn on the way would count as leaks
     gc.collect()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     return len(window.findChildren(QObject))
