@@ -198,6 +198,18 @@ def test_noise_gives_the_mean(rows):
     assert float(found.expression) == pytest.approx(sample.y.mean())
 
 
+def test_one_odd_stretch_is_no_law_but_a_law_survives_it():
+    sample = planted(lambda s, p: 10, rows=300, noise=1)
+    x, launch = sample.x.copy(), sample.stretch == sample.stretch[0]
+    x[launch, 2] *= 0.2  # while the shield leaves its shaft, the idle channel reads low too
+    y = sample.y - 6 * launch
+    front = search_formulas(sample.changed(x=x, y=y), QUICK)
+    assert any("idle" in each.formula.symbols for each in front.candidates)
+    assert front.chosen.formula.symbols == []
+    with_law = search_formulas(sample.changed(x=x, y=y + 2 * x[:, 1]), QUICK)
+    assert "p" in with_law.chosen.formula.symbols
+
+
 def test_a_missing_dimension_and_an_excluded_input_are_named():
     assert [notice.kind for notice in unsettled()[1].notices] == ["units"]
     inputs = (*INPUTS[:2], Variable(column="Speed", symbol="n", unit="r/min"))

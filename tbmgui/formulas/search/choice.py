@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from math import log
 
+import numpy as np
+
 from tbmgui.basics.language import _
 from tbmgui.basics.records import Notice
 from tbmgui.dimensions.groups import group_of, out_of_reach, propose_basic
 from tbmgui.evaluation.sample import Sample
 from tbmgui.evaluation.scores import paired_difference
 from tbmgui.formulas.front import Candidate, Front
+from tbmgui.formulas.loss import ErrorKind, Loss
 from tbmgui.formulas.search.finishing import Finished
 from tbmgui.formulas.search.problem import independent_rows
 from tbmgui.formulas.search.snapping import NOISE
@@ -19,12 +22,13 @@ MOST_CONCEDED = 1.03
 AWKWARD = 1.3  # the default must bear more than the search's own handicap
 # Unless some formula gains this share of what it asks to be believed, the rows show no law.
 SKILL = 0.35
+SKILL_ELSEWHERE = 0.22  # and this share without the stretch where it gains most
 HANDICAP_PER_DESCRIPTION = 0.0025
 FOR_DIMENSIONS = 25.0  # the extra description that a homogeneous formula may need: some 8 nodes
 
 
-def front_of(finished: list[Finished], sample: Sample) -> Front:
-    chosen = _default(finished, sample).candidate
+def front_of(finished: list[Finished], sample: Sample, error: ErrorKind) -> Front:
+    chosen = _default(finished, sample, error).candidate
     candidates: list[Candidate] = []
     ordered = sorted((f.candidate for f in finished), key=lambda c: (c.size, c.training_error))
     for candidate in ordered:
@@ -38,15 +42,10 @@ def front_of(finished: list[Finished], sample: Sample) -> Front:
     )
 
 
-def _default(finished: list[Finished], sample: Sample) -> Finished:
+def _default(finished: list[Finished], sample: Sample, error: ErrorKind) -> Finished:
     """The simplest that is as good as the best within noise; a homogeneous one if there is one."""
     constant = min(finished, key=lambda f: (len(f.candidate.formula.symbols), f.description))
-    evidence = independent_rows(sample.y, sample.stretch)
-    if not any(
-        2 * log(constant.error / f.error) * evidence
-        > SKILL * max(f.description - constant.description, 1)
-        for f in finished
-    ):
+    if not any(_shows_a_law(f, constant, sample, error) for f in finished):
         return constant
     skilful = [
         f
@@ -63,6 +62,23 @@ def _default(finished: list[Finished], sample: Sample) -> Finished:
         ):
             return sound
     return pick
+
+
+def _shows_a_law(each: Finished, constant: Finished, sample: Sample, error: ErrorKind) -> bool:
+    asked = max(each.description - constant.description, 1)
+    gain = 2 * log(constant.error / each.error) * independent_rows(sample.y, sample.stretch)
+    if gain <= SKILL * asked:
+        return False
+    # One odd stretch, such as the start of a drive, is matched by any input that was odd there too.
+    stretches, place = np.unique(sample.stretch, return_inverse=True)
+    if len(stretches) < 3:
+        return True
+    rest = place != np.bincount(place, constant.held_out - each.held_out).argmax()
+    y = sample.y[rest]
+    level = min(Loss(y, error).per_row(y - y.mean()).mean(), constant.held_out[rest].mean())
+    with np.errstate(all="ignore"):
+        gain = np.log(level / each.held_out[rest].mean()) * (2 if error == "absolute" else 1)
+    return bool(gain * independent_rows(y, place[rest]) > SKILL_ELSEWHERE * asked)
 
 
 def _simplest(finished: list[Finished], sample: Sample) -> Finished:

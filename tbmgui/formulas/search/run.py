@@ -187,7 +187,7 @@ class Search:
                     "not. Turn that requirement off."
                 )
             )
-        return front_of(finished, finisher.sample)
+        return front_of(finished, finisher.sample, self._problem.settings.error)
 
     def _offers(self) -> list[Offer]:
         """The formulas to finish, those that matter most first, in case time runs out."""
