@@ -38,6 +38,7 @@ def report_of(contents: Contents, progress: Progress = silent) -> Document:
         share = part(progress, done / len(runs), (done + 1) / len(runs))
         share(0, _("Gathering the report"))
         statement = statement_of(contents, run)
+        share(0, _("Gathering the report"))
         title = _("{target}: the model").format(target=run.target)
         blocks.append(Heading(title, 1, new_page=bool(blocks)))
         blocks += _cancellable(summary(statement, run), share)

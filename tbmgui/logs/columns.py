@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tbmgui.basics.language import _
-from tbmgui.basics.progress import Progress
+from tbmgui.basics.progress import Progress, awaited
 from tbmgui.dimensions.recognition import quantity_named
 from tbmgui.logs.cells import NO_READING, Cells, Mask, Tick, mask, matching, without
 from tbmgui.logs.numbers import (
@@ -117,8 +117,10 @@ def _draft(column: Column, cells: Cells, options: ReadOptions, tick: Tick) -> Dr
         return draft
     tick()
     is_property = named and named.kind == "ground" and not named.text
-    numbers, notes = (
-        middles(texts, column) if is_property else (read_numbers(texts, column.unit), [])
+    # A million different cells such as K12+345.6 take seconds.
+    numbers, notes = awaited(
+        lambda: middles(texts, column) if is_property else (read_numbers(texts, column.unit), []),
+        tick,
     )
     tick()
     strays = texts.filter(np.isnan(numbers.with_mark("point"))).drop_null()

@@ -95,7 +95,7 @@ def joins(
     """The log with the geology's columns, and each join in the order of `geologies`."""
     done: dict[int, Join] = {}
     # Rock properties go by the lithology and class that the other tables bring.
-    for at in sorted(range(len(geologies)), key=lambda at: not _places(geologies[at])[0]):
+    for at in sorted(range(len(geologies)), key=lambda at: not position_columns(geologies[at])[0]):
         geology = geologies[at]
         progress(len(done) / len(geologies), _("Joining {name}").format(name=geology.name))
         try:
@@ -107,7 +107,9 @@ def joins(
     return log, [done[at] for at in sorted(done)]
 
 
-def _places(geology: Geology, by_ring: bool = False) -> tuple[Column | None, Column | None]:
+def position_columns(
+    geology: Geology, by_ring: bool = False
+) -> tuple[Column | None, Column | None]:
     """The columns that say where each row of the geology starts and ends."""
     table, rules = geology.table, geology.rules
     if rules.start:
@@ -168,7 +170,7 @@ def _numbers(table: Table, column: Column, like: Column) -> Array:
 
 def _join(log: Table, geology: Geology) -> tuple[Table, Join]:
     table = geology.table
-    start, end = _places(geology, by_ring=not any(map(log.holding, _CHAINAGES)))
+    start, end = position_columns(geology, by_ring=not any(map(log.holding, _CHAINAGES)))
     method = geology.rules.method or _method(start, end)
     along = position = coverage = None
     if method == "keys":

@@ -254,4 +254,6 @@ def _fingerprints(frame: pd.DataFrame) -> NDArray[np.uint64]:
             cells = ((cells + 0.0).view(np.uint64) + np.uint64(2**15)) >> np.uint64(16)
         salt = pd.util.hash_array(np.array([name], object)) | np.uint64(1)
         total += np.where(values.notna(), pd.util.hash_array(cells) * salt, np.uint64(0))
-    return total + pd.Series(total).groupby(total).cumcount().to_numpy(np.uint64)
+    again = pd.Series(total).duplicated(keep=False).to_numpy()
+    total[again] += pd.Series(total[again]).groupby(total[again]).cumcount().to_numpy(np.uint64)
+    return total

@@ -19,6 +19,7 @@ Reduce = Callable[[Iterator[Table]], Table]
 
 PREVIEW_ROWS = 500
 MOST_CELLS = 400_000_000  # of one log, at 8 bytes each
+_ROWS_AT_ONCE = 200_000
 
 
 def read_logs(
@@ -32,8 +33,18 @@ def read_logs(
     files = _listed(paths)
     merger = Merger(whole_rows=not options.keep)
     tables = _tables(files, options, merger.pass_over, progress)
+
+    def pieces() -> Iterator[Table]:
+        """A month in one file is reduced a little at a time, so that Cancel is heard."""
+        for read, table in enumerate(tables, 1):
+            progress(read / len(files), _("Reading rows"))
+            whole = merger.add(recognised(table))
+            for start in range(0, len(whole.frame) or 1, _ROWS_AT_ONCE):
+                progress(read / len(files), _("Reading rows"))
+                yield whole.changed(frame=whole.frame.iloc[start : start + _ROWS_AT_ONCE])
+
     if reduce:
-        table = reduce(merger.add(recognised(table)) for table in tables)
+        table = reduce(pieces())
     elif len(files) == 1:
         table = recognised(next(tables))
     else:

@@ -2,16 +2,14 @@
 
 import datetime as dt
 import re
-import threading
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, wait
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from warnings import catch_warnings
 
 import numpy as np
@@ -20,7 +18,7 @@ import python_calamine as calamine
 
 from tbmgui.basics.language import _
 from tbmgui.basics.problems import Refusal
-from tbmgui.basics.progress import Progress
+from tbmgui.basics.progress import Progress, awaited
 from tbmgui.logs.cells import Body, Cells, Request, Sheet, Tick, check_width, head_rows, trimmed
 from tbmgui.logs.options import ReadOptions
 
@@ -38,7 +36,6 @@ _DAMAGE = (
     UnicodeError,
 )
 
-Result = TypeVar("Result")
 Merge = tuple[tuple[int, int], tuple[int, int]]
 
 
@@ -56,7 +53,7 @@ class Workbook:
                 members = [] if file.read(4) == _COMPOUND else _checked_members(path)
             self._has_merges = "content.xml" not in members  # OpenDocument's are not read
             self._has_formats = "xl/workbook.xml" in members
-            self._book = _awaited(partial(_opened, path), tick)
+            self._book = awaited(partial(_opened, path), tick)
         sheets = [
             s for s in self._book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet
         ]
@@ -76,7 +73,7 @@ class Workbook:
     def sheet(self, name: str, options: ReadOptions) -> Sheet:
         load = partial(self._book.get_sheet_by_name, name, load_merged_cells=self._has_merges)
         with _guarded():
-            sheet = _awaited(load, self._tick)
+            sheet = awaited(load, self._tick)
         check_width(sheet.width)
         merges = sheet.merged_cell_ranges if self._has_merges else []
         downward = [merge for merge in merges if merge[0][1] == merge[1][1]]
@@ -112,22 +109,6 @@ def _opened(path: Path) -> calamine.CalamineWorkbook:
     except calamine.CalamineError:
         # Only by its path does the reader tell a password from damage.
         return calamine.CalamineWorkbook.from_path(path)
-
-
-def _awaited(work: Callable[[], Result], tick: Tick) -> Result:
-    """The reader takes a sheet in one call. On Cancel, that call is left to run out by itself."""
-    outcome: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    while not wait([outcome], timeout=0.1).done:
-        tick()
-    return outcome.result()
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from tbmgui.dimensions.units import convert
 from tbmgui.dimensions.variables import Variable
 from tbmgui.dimensions.vocabulary import quantity_of
 from tbmgui.forecast.alignment import Ground
-from tbmgui.logs.geology import Geology, _places, join_geology
+from tbmgui.logs.geology import Geology, join_geology, position_columns
 from tbmgui.logs.table import Column, Table
 from tbmgui.study.contents import Contents
 from tbmgui.study.new_rows import NewRows
@@ -70,7 +70,7 @@ def _cuts(geology: Geology, along: Column) -> Array:
     """Where the ground can change: at the ends of intervals, and halfway between boreholes."""
     by_ring = along.quantity in ("ring", "stroke")
     ends = []
-    for column in filter(None, _places(geology, by_ring)):
+    for column in filter(None, position_columns(geology, by_ring)):
         values = geology.table.values(column.name).to_numpy(float)
         ends.append(values if by_ring else convert(values, column.unit or "m", along.unit or "m"))
     if by_ring and ends:  # a ring is counted whole, and its number stands at its middle

@@ -68,7 +68,7 @@ def test_rows_picked_by_hand_outlast_new_geology_but_not_new_rows(site, write):
     assert not with_site(contents, later).recipe.cleaning.dropped_rows
 
 
-def test_a_log_of_seconds_is_summarised_across_its_files(tmp_path):
+def test_a_log_of_seconds_is_summarised_across_its_files(tmp_path, monkeypatch):
     boring = np.tile(np.r_[np.zeros(100), np.ones(300)], 3)
     log = pd.DataFrame(
         {
@@ -83,6 +83,8 @@ def test_a_log_of_seconds_is_summarised_across_its_files(tmp_path):
     cycles = from_logs([tmp_path], cycles=CycleRules()).log
     assert cycles.values("Thrust").tolist() == [9000, 10000, 11000]
     assert not is_continuous(cycles)
+    monkeypatch.setattr("tbmgui.logs.reading._ROWS_AT_ONCE", 37)
+    assert from_logs([tmp_path], cycles=CycleRules()).log.frame.equals(cycles.frame)
 
 
 def test_without_logs_the_refusal_says_what_to_do():
