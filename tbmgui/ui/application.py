@@ -1,7 +1,6 @@
 """Starting Qt, and keeping its event loop responsive beside Python threads."""
 
 import builtins
-import gc
 import os
 import sys
 from importlib.resources import files
@@ -38,9 +37,10 @@ def open_window(paths: list[Path], *, example: bool, platform: str | None) -> in
 
 def start_qt(platform: str | None) -> None:
     # Imported here, so that a machine without Qt's libraries still hears that it has no display.
-    from PySide6.QtCore import QTimer
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
+
+    from tbmgui.ui.garbage import GarbageCollector
 
     # For its `__feature__` option, unused here, PySide reads the source of every module that is
     # imported after it, which slows the loading by a quarter.
@@ -50,14 +50,4 @@ def start_qt(platform: str | None) -> None:
     application.setWindowIcon(QIcon(str(files("tbmgui.resources") / "icon.svg")))
     # The window waits this long for the interpreter each time that a job holds it.
     sys.setswitchinterval(0.0002)
-    # A collection on a job's thread would destroy widgets there, which Qt does not survive.
-    gc.disable()
-    collector = QTimer(application, interval=150)
-    collector.timeout.connect(_collect_garbage)
-    collector.start()
-
-
-def _collect_garbage() -> None:
-    due = [count > most for count, most in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-    if due[0]:
-        gc.collect(2 if due[2] else 1 if due[1] else 0)
+    GarbageCollector(application)

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 from tbmgui.exhibits.chart import PALETTE, Chart, Line, Points
 from tbmgui.formulas.front import SearchSettings
+from tbmgui.ui.garbage import REST, GarbageCollector
 from tbmgui.ui.tab import Tab
 from tbmgui.ui.widgets.chart import ChartView
 from tbmgui.ui.widgets.form import RecordForm
@@ -104,6 +108,33 @@ def test_a_table_copies_with_its_header_at_full_precision(bench, settle, rows):
     settle(bench)
     lines = QGuiApplication.clipboard().text().splitlines()
     assert lines == ["F (kN)\trock", *[f"{1 / 3}\t'=granite"] * rows]
+
+
+def test_a_typed_letter_is_not_looked_for_in_every_row_of_a_long_log(bench, qtbot, monkeypatch):
+    bench.table.show_frame(pd.DataFrame({"F": np.arange(50_000.0)}))
+    asked = []
+    monkeypatch.setattr(bench.table.cells, "text", lambda row, _place: asked.append(row) or "")
+    qtbot.keyClick(bench.table, Qt.Key.Key_X)
+    assert max(asked, default=0) < 100
+
+
+def test_old_garbage_is_collected_once_the_user_rests(qapp):
+    class Knot:
+        pass
+
+    collector, knot = GarbageCollector(qapp), Knot()
+    collector.stop()
+    gc.collect()
+    knot.itself, alive = knot, weakref.ref(knot)
+    for _round in range(gc.get_threshold()[2] + 1):
+        gc.collect(1)
+    del knot
+    collector.take_turn()
+    assert alive()
+    for _turn in range(REST + 1):
+        collector.take_turn()
+    assert not alive()
+    collector.deleteLater()
 
 
 def test_a_form_objects_in_the_engineers_words_and_keeps_the_value(qtbot):

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, QTimer
+from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QTabWidget
 
 from tbmgui.basics.language import _
@@ -76,10 +75,6 @@ class CleanTab(Tab):
         super().__init__(session)
         self._removed_rows: Array = np.empty(0, dtype=int)
         self._zoomed_on: object = None
-        # With a million rows, drawing both plots in one turn would stall the window.
-        self._draw_before: Callable[[], None] = lambda: None
-        self._drawer = QTimer(self, singleShot=True, interval=15)
-        self._drawer.timeout.connect(lambda: self._draw_before())
         self.counts, self.removed = ListingView(), ListingView()
         self.applied = label(wrap=True)
         self.counts.table.setFixedHeight(8 * (self.fontMetrics().height() + 7) + 8)
@@ -170,16 +165,12 @@ class CleanTab(Tab):
             wanted = self.channel.value()
             self.view(lambda contents, progress: _view(contents, wanted, progress), self._show)
 
-    def settled(self) -> bool:
-        return super().settled() and not self._drawer.isActive()
-
     def _show(self, view: _View) -> None:
         self.channel.offer(view.columns, view.column)
         subject = self.contents.revision, view.column, view.before.x_label
         keep_zoom, self._zoomed_on = subject == self._zoomed_on, subject
         self.after.show_chart(view.after, keep_zoom=keep_zoom)
-        self._draw_before = partial(self.before.show_chart, view.before, keep_zoom=keep_zoom)
-        self._drawer.start()
+        self.before.show_chart(view.before, keep_zoom=keep_zoom)
         for place, widget in enumerate(self.boxes):
             widget.setVisible(place < len(view.boxes))
             widget.show_chart(view.boxes[place] if place < len(view.boxes) else None)

@@ -62,8 +62,8 @@ def inputs_of(sample: Sample, run: Run | None) -> list[Input]:
             key = sign.variable.column, sign.variable.category
             judged[key] = moves, verdict, sign.agrees is False
     found = []
-    for variable, values in zip(sample.inputs, sample.x[~sample.test].T, strict=True):
-        low, high = values.min(), values.max()
+    x = sample.x[~sample.test]
+    for variable, low, high in zip(sample.inputs, x.min(axis=0), x.max(axis=0), strict=True):
         span = _("{low} to {high}") if low < high else _("{low} only")
         known = judged.get((variable.column, variable.category), ())
         found.append(Input(variable, span.format(low=shown(low, 3), high=shown(high, 3)), *known))

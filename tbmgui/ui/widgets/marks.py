@@ -76,9 +76,9 @@ class Shading(pg.GraphicsObject):
 class Dots(pg.GraphicsObject):
     """Points of one colour and size. pyqtgraph's scatter spends Python's time on each point."""
 
-    def __init__(self, colour: QColor, size: int) -> None:
+    def __init__(self, colour: QColor, size: int, crowd: bool = False) -> None:
         super().__init__()
-        self._colour, self._size = colour, size
+        self._colour, self._size, self._crowd = colour, size, crowd
         self._given = self._shown = np.empty((2, 0))
         self._logarithmic = False
 
@@ -117,7 +117,7 @@ class Dots(pg.GraphicsObject):
         frame = to_pixels.mapRect(self.boundingRect()).adjusted(-20, -20, 20, 20)
         seen = (x > frame.left()) & (x < frame.right()) & (y > frame.top()) & (y < frame.bottom())
         # Hard-edged squares are several times quicker, and in such a crowd look the same.
-        crowd = len(x) > CROWD
+        crowd = self._crowd or len(x) > CROWD
         cap = Qt.PenCapStyle.SquareCap if crowd else Qt.PenCapStyle.RoundCap
         painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not crowd)
@@ -136,7 +136,7 @@ def item_for(mark: Mark) -> pg.GraphicsObject:
             )
         case Points():
             size = 9 if len(mark.x) < 60 else 6 if len(mark.x) < 600 else 4
-            dots = Dots(tint(mark, 230 if size > 4 else 150), size)
+            dots = Dots(tint(mark, 230 if size > 4 else 150), size, len(mark.x) > CROWD)
             dots.setData(*thinned(mark))
             return dots
         case Band():

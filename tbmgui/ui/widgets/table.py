@@ -27,6 +27,7 @@ Role = Qt.ItemDataRole
 NO_PARENT = QModelIndex()
 WIDEST_COLUMN = 420
 COPIED_AT_ONCE, MOST_COPIED = 10_000, 2_000_000  # cells
+MOST_SEARCHED = 2000  # rows
 SELECTED = QColor(230, 159, 0, 90)
 
 
@@ -137,6 +138,11 @@ class FrameView(QTableView):
             self.copy()
         else:
             super().keyPressEvent(event)
+
+    def keyboardSearch(self, text: str) -> None:
+        """Qt would look for a typed letter in every row, which takes seconds in a long log."""
+        if self.cells.rowCount() <= MOST_SEARCHED:
+            super().keyboardSearch(text)
 
     def selected_rows(self) -> Array:
         return self._selected()[0]
