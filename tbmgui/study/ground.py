@@ -16,6 +16,7 @@ from tbmgui.study.contents import Contents
 from tbmgui.study.new_rows import NewRows
 from tbmgui.study.runs import Run
 
+MOST_REACHES = 100_000
 # What a header adds to a parameter's name, for each of the geologist's three estimates.
 _LIKELY = ("likely", "mean", "mittel", "平均")
 _LOW = ("low", "min", "下限", "最小")
@@ -44,6 +45,12 @@ def ground_ahead(
                 columns=", ".join(dict.fromkeys(v.column for v in needed)) or _("its rock class"),
             )
         )
+    if len(cuts) - 1 > MOST_REACHES:
+        message = _(
+            "The ground ahead falls into {count:,} reaches, and the limit is {limit:,}. Load a "
+            "geology table with one row for each reach, and not a machine's log."
+        )
+        raise Refusal(message.format(count=len(cuts) - 1, limit=MOST_REACHES))
     # The middles of the reaches are joined to the geology just as the rows of a log are.
     middles = pd.DataFrame({along.name: (cuts[:-1] + cuts[1:]) / 2})
     table = Table(frame=middles, columns=(along,), sources=geologies[0].table.sources)

@@ -107,3 +107,9 @@ def test_on_yinsong_the_forecast_beats_both_plain_ones_and_its_band_holds(data, 
     assert found.reach == 100
     assert ours > max(plain)
     assert 0.85 <= found.coverage <= 0.95
+
+
+def test_a_log_loaded_as_the_ground_ahead_is_refused():
+    rows = "".join(f"{2200 + step / 100},100\n" for step in range(50_001))
+    with pytest.raises(Refusal, match="and the limit is 100,000"):
+        outlook(ahead(of_rate(), "Chainage (m),UCS (MPa)\n2199,100\n" + rows))
