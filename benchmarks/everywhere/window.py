@@ -38,10 +38,12 @@ class Meter:
     def beat_now(self):
         self.stall, self.beat = max(self.stall, now() - self.beat), now()
 
+    def start_anew(self):
+        self.stall, self.deaf, self.beat = 0.0, 0.0, now()
+
     @contextmanager
     def action(self, name):
-        self.beat_now()
-        self.stall = self.deaf = 0.0
+        self.start_anew()
         with step(name) as more:
             yield
             self.window.settle()

@@ -3,14 +3,18 @@
 import random
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QApplication,
     QComboBox,
+    QDialog,
+    QFileDialog,
     QHeaderView,
     QLineEdit,
+    QMessageBox,
     QTabBar,
     QWidget,
 )
@@ -31,6 +35,7 @@ class RestlessUser:
     def __init__(self, window, seed):
         self.window = window
         self.random = random.Random(seed)
+        self.last = ""  # the control that was worked
         self.ways = {
             QAbstractButton: self._press,
             QComboBox: self._choose,
@@ -54,6 +59,7 @@ class RestlessUser:
         ]
         if in_sight:
             widget, way = self.random.choice(in_sight)
+            self.last = f"{bench.page.name}: {type(widget).__name__}"
             way(widget)
 
     def _press(self, button):
@@ -104,3 +110,22 @@ class RestlessUser:
     def _somewhere(self, view):
         size = view.viewport().size()
         return QPoint(*(self.random.randrange(1, max(side, 2)) for side in size.toTuple()))
+
+
+def answer_dialogs(replace, log):
+    """Whatever asks for a file gets the log, and other dialogs are dismissed."""
+    for name, reply in {
+        "getOpenFileName": (str(log), ""),
+        "getOpenFileNames": ([str(log)], ""),
+        "getSaveFileName": ("", ""),
+        "getExistingDirectory": "",
+    }.items():
+        replace(QFileDialog, name, lambda *_a, reply=reply, **_k: reply)
+    for kind in (QDialog, QFileDialog):
+        replace(kind, "exec", lambda _dialog: 0)
+    for kind, name in (
+        (QMessageBox, "warning"),
+        (QMessageBox, "information"),
+        (QDesktopServices, "openUrl"),
+    ):
+        replace(kind, name, lambda *_a: None)

@@ -7,39 +7,23 @@ import threading
 
 import pytest
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from tbmgui.study.storage import read_study, write_study
 from tbmgui.ui.jobs import Job
 from tbmgui.ui.widgets.chart import ChartView
 from tbmgui.ui.workbench import PAGES
 from tests.small_study import drive_text, saved_form, trained
-from tests.ui.restless_user import RestlessUser
+from tests.ui.restless_user import RestlessUser, answer_dialogs
 
 SEED, ACTIONS = int(os.environ.get("WALK_SEED", 0)), int(os.environ.get("WALK_ACTIONS", 2000))
 
 
 @pytest.fixture
 def dialogs(monkeypatch, tmp_path):
-    """Whatever asks for a file gets next week's log, and other dialogs are dismissed."""
     log = tmp_path / "next week.csv"
     log.write_text(drive_text(80, seed=9), encoding="utf-8")
-    for name, reply in {
-        "getOpenFileName": (str(log), ""),
-        "getOpenFileNames": ([str(log)], ""),
-        "getSaveFileName": ("", ""),
-        "getExistingDirectory": "",
-    }.items():
-        monkeypatch.setattr(QFileDialog, name, lambda *_a, reply=reply, **_k: reply)
-    for kind in (QDialog, QFileDialog):
-        monkeypatch.setattr(kind, "exec", lambda _dialog: 0)
-    for kind, name in (
-        (QMessageBox, "warning"),
-        (QMessageBox, "information"),
-        (QDesktopServices, "openUrl"),
-    ):
-        monkeypatch.setattr(kind, name, lambda *_a: None)
+    answer_dialogs(monkeypatch.setattr, log)
 
 
 def qt_objects(window):

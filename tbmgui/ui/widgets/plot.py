@@ -68,6 +68,7 @@ class Plot(pg.PlotWidget):
         canvas.sigRangeChanged.connect(self._follow_range)
         self.scene().sigMouseClicked.connect(self._click)
         self.getPlotItem().layout.setContentsMargins(1, 1, 12, 1)
+        self.hideButtons()  # its "A" would show only the rows kept for the last view
         self.setBackground(None)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
