@@ -125,6 +125,7 @@ def _draft(column: Column, cells: Cells, options: ReadOptions, tick: Tick) -> Dr
     tick()
     strays = texts.filter(np.isnan(numbers.with_mark("point"))).drop_null()
     if written and _are_labels(texts, strays, stored, quantity):
+        tick()
         _take_text(draft, Cells(texts, cells.stored).as_text())
     else:
         draft.numbers, draft.mark, draft.notes = numbers, numbers.shown_mark(), notes

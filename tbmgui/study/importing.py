@@ -14,7 +14,7 @@ import pandas as pd
 
 from tbmgui.basics.language import _
 from tbmgui.basics.problems import Refusal
-from tbmgui.basics.progress import Progress, part, silent
+from tbmgui.basics.progress import Progress, awaited, part, silent
 from tbmgui.cleaning.cycles import CycleRules
 from tbmgui.cleaning.summaries import summarise
 from tbmgui.logs.geology import Join, joins
@@ -84,7 +84,10 @@ def with_more_logs(
 ) -> Site:
     """The files that the site was read from are not needed. `units` are those the user gave."""
     more, origin = read_like(site, paths, progress)
-    log = extended(site.log, in_terms_of(site.log, more, units or {}), origin.options)
+    more = in_terms_of(site.log, more, units or {})
+    log = awaited(
+        lambda: extended(site.log, more, origin.options), lambda: progress(1, _("Reading rows"))
+    )
     every = tuple(dict.fromkeys(site.origin.paths + origin.paths))
     return site_of(log, site.origin.changed(paths=every), site.geologies, progress)
 
@@ -229,7 +232,7 @@ def _digest(table: Table, progress: Progress = silent) -> str:
         values = table.frame[column.name]
         if column.kind == "text":
             codes, labels = pd.factorize(values)
-            digest.update("\0".join(labels).encode())
+            digest.update("\0".join(labels.tolist()).encode())
             values = pd.Series(codes)
         digest.update(column.model_dump_json().encode())
         digest.update(np.ascontiguousarray(values).view(np.uint8).data)
