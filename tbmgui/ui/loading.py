@@ -37,6 +37,17 @@ def load_the_rest(progress: Progress) -> None:
     for page in PAGES:
         page.tab  # noqa: B018
         _loaded(progress)
+    _typeset_once()
+    _loaded(progress)
+
+
+def _typeset_once() -> None:
+    """matplotlib builds its grammar of equations at the first, and that too is to be frozen."""
+    from tbmgui.expressions.layout import equation
+    from tbmgui.expressions.parser import parse
+    from tbmgui.expressions.typeset import picture
+
+    picture(equation("y", parse("x")))
 
 
 def _loaded(progress: Progress) -> None:
