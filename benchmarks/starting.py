@@ -1,6 +1,6 @@
 """How soon the built program shows its window, beside the same program run by Python.
 
-xvfb-run -a python -m benchmarks.starting build/linux/tbmgui/tbmgui      (needs xdotool)
+xvfb-run -a -s -noreset python -m benchmarks.starting build/linux/tbmgui/tbmgui   (needs xdotool)
 """
 
 import os
