@@ -96,9 +96,10 @@ def _contents(archive: ZipFile, path: Path, progress: Progress) -> Contents:
         cells += table.metadata.num_rows * table.metadata.num_columns
         if cells > MOST_CELLS:
             raise too_large
-        groups = [table.schema_arrow.empty_table()]
-        for group in range(table.num_row_groups):
-            progress((done + group / table.num_row_groups) / len(names), _("Opening"))
-            groups.append(table.read_row_group(group))
-        shelf.frames[Path(name).stem] = pa.concat_tables(groups[1:] or groups).to_pandas()
+        batches = []
+        for batch in table.iter_batches():
+            progress(done / len(names), _("Opening"))
+            batches.append(batch)
+        whole = pa.Table.from_batches(batches, table.schema_arrow)
+        shelf.frames[Path(name).stem] = whole.to_pandas()
     return Contents.model_validate_json(archive.read("study.json"), context=shelf)
