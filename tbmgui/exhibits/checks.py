@@ -17,7 +17,7 @@ _GRAVE = (
     REPLACED,
 )
 _NOTABLE = 0.05
-_CAUTIONS = ("sign", "units", "explains_only", "member_failed", "unused")
+_CAUTIONS = ("sign", "mean", "units", "explains_only", "member_failed", "unused")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import pandas as pd
 from tbmgui.basics.language import N_, _
 from tbmgui.dimensions.variables import Variable
 from tbmgui.evaluation.analysis import PAPER_INDICES, Uncertainty, accuracies, objective, ranks
+from tbmgui.evaluation.baselines import CONSTANT
 from tbmgui.evaluation.comparison import Comparison, Part
 from tbmgui.evaluation.splits import is_scattered
 from tbmgui.exhibits.axes import with_unit
@@ -66,7 +67,7 @@ def standings(comparison: Comparison, adopted: str) -> Listing:
         test, coverage = comparison.scores(name), comparison.coverage(name)
         wrong = [sign.variable.symbol for sign in comparison.signs(name) if sign.agrees is False]
         remarks = {
-            _("recommended"): name == recommended,
+            _("recommended"): name == recommended != CONSTANT,
             _("in use"): name == adopted,
             _("against mechanics: {inputs}").format(inputs=", ".join(wrong)): bool(wrong),
         }

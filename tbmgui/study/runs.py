@@ -122,8 +122,10 @@ class Run(Record):
         sample, training = self.sample, self.sample.training()
         notices = Domain(training).flaws(formula, self.recipe.training.search.positive)
         found = self.front.notices if self.front else ()
+        own = found if formula == self.default_formula else ()
+        notices += [notice for notice in own if notice.kind == "mean"]
         if not is_homogeneous(formula, sample.target, sample.inputs):
-            notices.append(self._units_notice(found if formula == self.default_formula else ()))
+            notices.append(self._units_notice(own))
         excluded = [notice for notice in found if notice.kind == "excluded"]
         return [*notices, *excluded, *formula_notices(formula, training)]
 

@@ -206,6 +206,7 @@ def test_one_odd_stretch_is_no_law_but_a_law_survives_it():
     front = search_formulas(sample.changed(x=x, y=y), QUICK)
     assert any("idle" in each.formula.symbols for each in front.candidates)
     assert front.chosen.formula.symbols == []
+    assert [notice.kind for notice in front.notices] == ["mean"]
     with_law = search_formulas(sample.changed(x=x, y=y + 2 * x[:, 1]), QUICK)
     assert "p" in with_law.chosen.formula.symbols
 

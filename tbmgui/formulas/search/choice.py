@@ -117,6 +117,13 @@ def _is_within_noise(other: Finished, best: Finished, errors: float, sample: Sam
 
 def _notices(candidates: list[Candidate], chosen: Candidate, sample: Sample) -> Iterator[Notice]:
     target, inputs = sample.target, sample.inputs
+    if not chosen.formula.symbols and any(each.formula.symbols for each in candidates):
+        message = _(
+            "The default is the mean: what the longer formulas gain may be chance, or comes from "
+            "one odd stretch. If that stretch is unlike the drive, leave it out on the Clean tab."
+        )
+        yield Notice(kind="mean", message=message)
+        return
     if reason := out_of_reach(target, inputs):
         yield Notice(kind="units", message=reason)
         return
