@@ -43,9 +43,12 @@ class Input:
     contradicts: bool = False
 
     def about(self) -> list[Cell]:
+        variable = self.variable
+        # The category first: a long column name would leave it out of sight.
+        meaning = variable.category and f"{variable.category} ({variable.column})"
         return [
-            Cell(self.variable.symbol, bold=True),
-            Cell(label_of(self.variable)),
+            Cell(variable.symbol, bold=True),
+            Cell(meaning or label_of(variable)),
             Cell(self.span),
         ]
 
